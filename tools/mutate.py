@@ -93,11 +93,11 @@ def first_failure(project: Path, file: str, kills: Counter[str], seconds: float)
 def mutate_file(project: Path, file: str, share: float, again: bool, jobs: int) -> list[bool]:
     """Test a file's mutants, print the survivors, and return whether each mutant was caught."""
     path = RECORDS / f"{file.replace('/', '.')}.json"
-    known = json.loads(path.read_text(encoding="utf-8")) if again and path.exists() else {}
+    known = json.loads(path.read_text(encoding="utf-8")) if path.exists() else {}
     source = (project / "svrlib" / file).read_text(encoding="utf-8")
     every, seconds = mutants(source), COMPILING_SECONDS if "@compiled" in source else SECONDS
     chosen = {name: code for name, code in every if random.Random(name).random() < share}
-    killers = {name: known[name] for name in chosen if known.get(name)}
+    killers = {name: known[name] for name in chosen if again and known.get(name)}
     if failure := first_failure(project, file, Counter(), COMPILING_SECONDS):
         sys.exit(f"Before any mutation, this fails: {failure}")
 
@@ -105,7 +105,8 @@ def mutate_file(project: Path, file: str, share: float, again: bool, jobs: int) 
         with TemporaryDirectory() as folder:
             shutil.copytree(project, folder, dirs_exist_ok=True, ignore=LEFT_OUT)
             Path(folder, "svrlib", file).write_text(chosen[name], encoding="utf-8")
-            kills = Counter(killers.copy().values())
+            kills = Counter((known | killers).values())
+            kills[known.get(name, "")] += kills.total()  # Its last killer goes first.
             return name, first_failure(Path(folder), file, kills, seconds)
 
     run = Parallel(jobs, prefer="threads", return_as="generator_unordered")
