@@ -66,6 +66,12 @@ def as_positive(value: Any, name: str) -> float:
     return as_number(value, name, "a positive, finite number", lambda v: 0 < v < np.inf)
 
 
+def as_whole(value: Any, name: str, least: int) -> int:
+    """Return a scalar parameter that is a whole number, and at least ``least``."""
+    wanted = f"a whole number ≥ {least}"
+    return int(as_number(value, name, wanted, lambda v: v >= least and v % 1 == 0))
+
+
 def _as_finite(values: Any, name: str) -> Array:
     """Return a float64 copy, so that later changes to the caller's data change nothing."""
     if hasattr(values, "columns"):

@@ -8,7 +8,7 @@ import numpy as np
 from scipy import sparse
 from scipy.spatial.distance import cdist
 
-from svrlib.inputs import Array, Indices, Matrix, as_matrix, as_number, as_positive
+from svrlib.inputs import Array, Indices, Matrix, as_matrix, as_number, as_positive, as_whole
 
 # The largest matrix that a kernel returns takes 3.2 GB.
 MAX_ENTRIES = 20_000**2
@@ -105,8 +105,22 @@ class Linear(Kernel):
         return _inner_products(A, centres)
 
 
+class _Tiled(Kernel):
+    """A kernel with a formula. Its large blocks go to compiled code, and the rest to NumPy."""
+
+    def block(self, A: Matrix, centres: Matrix) -> Array:
+        if formula := self._compiled_for(A, centres):
+            from svrlib import tiles
+
+            return tiles.block(formula, dense(A), dense(centres))
+        return self._plain_block(A, centres)
+
+    def _plain_block(self, A: Matrix, centres: Matrix) -> Array:
+        raise NotImplementedError
+
+
 @dataclass(frozen=True)
-class Polynomial(Kernel):
+class Polynomial(_Tiled):
     """K(x, z) = (gamma ⟨x, z⟩ + coef0) ^ degree."""
 
     degree: int = 3
@@ -114,15 +128,11 @@ class Polynomial(Kernel):
     coef0: float = 1.0
 
     def __post_init__(self) -> None:
-        as_number(self.degree, "degree", "a whole number ≥ 0", lambda v: v >= 0 and v % 1 == 0)
+        as_whole(self.degree, "degree", least=0)
         as_positive(self.gamma, "gamma")
         as_number(self.coef0, "coef0", "a finite number", np.isfinite)
 
-    def block(self, A: Matrix, centres: Matrix) -> Array:
-        if formula := self._compiled_for(A, centres):
-            from svrlib import tiles
-
-            return tiles.block(formula, dense(A), dense(centres))
+    def _plain_block(self, A: Matrix, centres: Matrix) -> Array:
         values = _inner_products(A, centres)
         values *= self.gamma
         values += self.coef0
@@ -143,7 +153,7 @@ class Polynomial(Kernel):
 
 
 @dataclass(frozen=True)
-class _Radial(Kernel):
+class _Radial(_Tiled):
     """K(x, z) = exp(−gamma · distance(x, z))."""
 
     gamma: float = 1.0
@@ -152,11 +162,7 @@ class _Radial(Kernel):
     def __post_init__(self) -> None:
         as_positive(self.gamma, "gamma")
 
-    def block(self, A: Matrix, centres: Matrix) -> Array:
-        if formula := self._compiled_for(A, centres):
-            from svrlib import tiles
-
-            return tiles.block(formula, dense(A), dense(centres))
+    def _plain_block(self, A: Matrix, centres: Matrix) -> Array:
         if _is_dense(A) and _is_dense(centres):
             metric = "sqeuclidean" if self.term == SQUARED else "cityblock"
             distances = cdist(dense(A), dense(centres), metric)

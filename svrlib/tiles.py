@@ -64,26 +64,29 @@ def expand_among(formula: Formula, Z: Array, coef: Array) -> Array:
     rows, count = np.arange(len(Z)), -(-len(Z) // WIDTH)
     # Line 0 gathers the sums along rows. Each tile has its own line for the sums down columns.
     sums = np.zeros((1 + count, len(Z)), Z.dtype)
-    norms, coef, powers = np.einsum("ij,ij->i", Z, Z), coef.astype(Z.dtype), POWERS[Z.itemsize]
-
-    def task(start: int, stop: int) -> None:
-        _tiles(Z, rows, Z[:stop], norms, coef, sums, rows, start, stop, *formula, *powers)
-
-    share(task, len(Z), WIDTH)
+    _run(formula, Z, rows, Z, coef.astype(Z.dtype), sums, rows, mirrored=True)
     return sums.sum(axis=0)
 
 
 def _run(
-    formula: Formula, X: Array, rows: Indices, Z: Array, coef: Array, out: Array, lines: Indices
+    formula: Formula,
+    X: Array,
+    rows: Indices,
+    Z: Array,
+    coef: Array,
+    out: Array,
+    lines: Indices,
+    mirrored: bool = False,
 ) -> None:
     X, Z = np.ascontiguousarray(X), np.ascontiguousarray(Z)
     norms, powers = np.einsum("ij,ij->i", Z, Z), POWERS[Z.itemsize]
 
     def task(start: int, stop: int) -> None:
-        _tiles(X, rows, Z, norms, coef, out, lines, start, stop, *formula, *powers)
+        centres = Z[:stop] if mirrored else Z
+        _tiles(X, rows, centres, norms, coef, out, lines, start, stop, *formula, *powers)
 
     if len(Z):
-        share(task, len(rows), piece(len(Z) * cost(X), WIDTH))
+        share(task, len(rows), WIDTH if mirrored else piece(len(Z) * cost(X), WIDTH))
 
 
 @compiled

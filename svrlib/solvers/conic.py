@@ -6,8 +6,8 @@ others. So the models see rescaled data, and only the certificate decides what i
 
 import warnings
 from collections.abc import Callable
-from dataclasses import dataclass, replace
-from typing import Any
+from dataclasses import replace
+from typing import Any, NamedTuple
 
 import cvxpy as cp
 import numpy as np
@@ -26,8 +26,7 @@ TOLERANCE = 1e-7
 ATTEMPTS = ((1.0, 1e-12), (1e3, 1e-12), (1e3, 1e-8))
 
 
-@dataclass(frozen=True)
-class ScaledData:
+class ScaledData(NamedTuple):
     """A problem in well-scaled units. C is None for the hard tube, and budget without ν.
 
     ``features`` is Φ, and ``gram`` is K = ΦΦᵀ if the model may use that instead.
@@ -42,8 +41,7 @@ class ScaledData:
     regularisation: float
 
 
-@dataclass(frozen=True)
-class Estimate:
+class Estimate(NamedTuple):
     """A model's answer in the same units. w is None if the model used K in place of Φ."""
 
     beta: Any

@@ -31,19 +31,16 @@ def newton(K: Array, g: Array, a: Array, lower: Array, upper: Array, group: Indi
     times_inverse = partial(linalg.blas.dtrmv, inverse, lower=True)
     u = times_inverse(g)
     pending = [times_inverse(member.astype(float)) for member in members]
-    for count in range(min(len(normals), len(a) - 1)):
-        normal = pending.pop()
-        for _ in range(2):  # A second pass restores the orthogonality that rounding took.
-            normal = normal - (normals[:count] @ normal) @ normals[:count]
-        normals[count] = normal / (np.linalg.norm(normal) or 1.0)
-        for _ in range(2):
-            u -= (normals[: count + 1] @ u) @ normals[: count + 1]
+    for count in range(len(normals)):
+        normal = _orthogonal(pending.pop(), normals[:count])
+        normals[count] = normal / np.linalg.norm(normal)
+        u = _orthogonal(u, normals[: count + 1])
         if pending:
             continue
         step = np.where(moving, times_inverse(u, trans=True), 0.0)
         for member in members:
-            rest = member & moving
-            step[rest] -= step[rest].sum() / max(rest.sum(), 1)
+            rest = member & moving  # Never empty: a variable that is left alone has no step.
+            step[rest] -= step[rest].mean()
         ends = np.where(step > 0, upper, lower)
         reach = np.divide(ends - a, step, out=np.full(len(a), np.inf), where=step != 0)
         first = reach.argmin()
@@ -56,11 +53,17 @@ def newton(K: Array, g: Array, a: Array, lower: Array, upper: Array, group: Indi
     return np.clip(a, lower, upper)
 
 
+def _orthogonal(vector: Array, basis: Array) -> Array:
+    """Remove the parts along these orthonormal rows. A second pass removes what rounding left."""
+    vector = vector - (basis @ vector) @ basis
+    return vector - (basis @ vector) @ basis
+
+
 def _inverse_factor(K: Array) -> Array | None:
     """Return L⁻¹ for K plus the least ridge that makes it definite, or None if K is indefinite."""
     diagonal = K.diagonal() + 1e-12 * K.diagonal().max()
     for ridge in RIDGES:
         factor, failed = linalg.lapack.dpotrf(K + np.diag(ridge * diagonal), lower=True)
         if not failed:
-            return linalg.lapack.dtrtri(factor, lower=True, overwrite_c=True)[0]
+            return linalg.lapack.dtrtri(factor, lower=True)[0]
     return None

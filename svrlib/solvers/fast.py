@@ -5,7 +5,7 @@ import warnings
 import numpy as np
 from sklearn.exceptions import ConvergenceWarning
 
-from svrlib.inputs import as_number, as_positive
+from svrlib.inputs import as_positive, as_whole
 from svrlib.problem import Problem
 from svrlib.solution import Solution, annotated
 from svrlib.solvers.frame import solve_centred, warn_unconverged
@@ -43,8 +43,7 @@ def solve(
     """
     tol = as_positive(tol, "tol")
     if max_iter is not None:
-        wanted = "a whole number ≥ 1, or None"
-        max_iter = int(as_number(max_iter, "max_iter", wanted, lambda v: v >= 1 and v % 1 == 0))
+        max_iter = as_whole(max_iter, "max_iter", least=1)
     start = None if warm_start is None else _carry_over(warm_start, problem)
     if problem.is_hard:
         problem.require_convex()

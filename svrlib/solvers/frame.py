@@ -62,6 +62,11 @@ def solve_centred(problem: Problem, algorithm: Callable[[Problem], Solution]) ->
     return annotated(solution, **known)
 
 
+def report(steps: int, violation: float, state: str) -> None:
+    """Print a line of progress for ``verbose``. It reaches a pipe or a log at once."""
+    print(f"step {steps:,}: KKT violation {violation:.1e} {state}", flush=True)
+
+
 def warn_unconverged(solver: str, certificate: Certificate, advice: str) -> None:
     """Tell the user what accuracy a solver reached when it fell short of its tolerance."""
     warnings.warn(

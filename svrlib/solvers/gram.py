@@ -13,15 +13,13 @@ from svrlib.solvers.smo import MAX_VARIABLES
 from svrlib.threads import piece, share
 
 CACHE_BYTES = 400_000_000
-# Rows are computed this many entries at a time, to bound memory and the wait for Ctrl-C.
-BATCH_ENTRIES = 2**20
+# A kernel is asked for this many values at a time, to bound memory and the wait for Ctrl-C.
+BATCH_ENTRIES = 1_000_000
 # To read an entry costs as much as this many multiplications, in order or picked from a long row.
 READ, PICK = 8, 16
 # With no more columns than NARROW, a kernel value is computed as quickly as it is stored and read.
 # With more than WIDE, it is too dear to compute in both precisions.
 NARROW, WIDE = 24, 100
-# A slot is reused after this many requests without a hit, because new memory is slow to touch.
-STALE = 8
 # With no more rows than these, all of K is computed at once, in float64 or in float32.
 FEW_ROWS, FEW_ROWS_32 = 300, 2_500
 # The linear kernel of wide data is formed in one product, if that takes under about a second.
@@ -74,10 +72,8 @@ class KernelGram(Gram):
         self.kernel, self.X = kernel, X
 
     def fill(self, rows: Indices, columns: Indices, out: Array, lines: Indices) -> None:
-        centres, height = (
-            self.kernel.centres(self.X, columns),
-            max(BATCH_ENTRIES // len(columns), 32),
-        )
+        centres = self.kernel.centres(self.X, columns)
+        height = max(BATCH_ENTRIES // len(columns), 32)
         for start in range(0, len(rows), height):
             part = slice(start, start + height)
             out[lines[part]] = self.kernel.block(self.X[rows[part]], centres)
@@ -94,9 +90,9 @@ class TiledGram(Gram):
 
     def combine(self, coef: Array, rows: Indices, columns: Indices) -> Array:
         formula, X, centres = self.formula, self.X, self.X[rows]
-        # Symmetry pays when the rows are a large share of the columns, as the support vectors are.
-        if len(columns) < len(X) or not len(X) / 5 < len(rows) <= MAX_MIRRORED:
+        if len(columns) < len(X) or len(rows) > MAX_MIRRORED:
             return tiles.expand(formula, X, columns, centres, coef)
+        # The rows are among the columns, so that part of the block is symmetric.
         total, others = np.empty(len(X), X.dtype), np.delete(columns, rows)
         total[others] = tiles.expand(formula, X, others, centres, coef)
         total[rows] = tiles.expand_among(formula, centres, coef)
@@ -119,7 +115,7 @@ class HeldGram(Gram):
 class CachedGram(Gram):
     """Another Gram, with its most recently used rows kept.
 
-    If the source is ``cheap``, small blocks bypass the cache, and it grows only while that pays.
+    If the source is ``cheap``, small blocks bypass the cache.
     """
 
     def __init__(self, source: Gram, cheap: bool) -> None:
@@ -127,8 +123,7 @@ class CachedGram(Gram):
         n, dtype = self.X.shape[0], self.X.dtype
         count = min(n, CACHE_BYTES // (n * dtype.itemsize) + 1)
         self.store, self.slots = np.empty((count, n), dtype), np.full(n, -1)
-        # Slots never used have negative times, in the order of their addresses.
-        self.clock, self.last_use = 0, np.arange(-count, 0)
+        self.last_use = np.zeros(count, np.intp)
 
     def fill(self, rows: Indices, columns: Indices, out: Array, lines: Indices) -> None:
         if self._bypassed(columns) or len(rows) > len(self.store):
@@ -151,16 +146,13 @@ class CachedGram(Gram):
 
     def _fetch(self, rows: Indices) -> Indices:
         """Return the slots that hold these rows, computing any that are missing."""
-        self.clock += 1
-        slots = self.slots[rows]
-        self.last_use[slots[slots >= 0]] = self.clock
+        slots, now = self.slots[rows], self.last_use.max() + 1
+        self.last_use[slots[slots >= 0]] = now
         missing = np.unique(rows[slots < 0])
         if len(missing):
-            unused = self.clock - STALE + 1e-7 * self.last_use if self.cheap else self.last_use
-            times = np.where(self.last_use < 0, unused, self.last_use)
-            stalest = np.argpartition(times, len(missing) - 1)[: len(missing)]
+            stalest = np.argsort(self.last_use, kind="stable")[: len(missing)]
             self.slots[np.isin(self.slots, stalest, kind="table")] = -1
-            self.slots[missing], self.last_use[stalest] = stalest, self.clock
+            self.slots[missing], self.last_use[stalest] = stalest, now
             self.source.fill(missing, np.arange(len(self.slots)), self.store, stalest)
         return self.slots[rows]
 
@@ -183,8 +175,8 @@ def grams(problem: Problem) -> tuple[Gram, Gram]:
     if X.shape[1] > WIDE and 8 * problem.n**2 < 4 * CACHE_BYTES:
         return (CachedGram(exact, cheap=False),) * 2
     points = X if formula.term == PRODUCT else X - X.mean(axis=0)
-    size = np.abs(points).max()
-    if not _is_moderate(size) or not _is_moderate(1 + formula.gamma * size):
+    size, largest = np.abs(points).max(), np.abs(kernel.diagonal(X)).max()
+    if not all(map(_is_moderate, (size, 1 + formula.gamma * size, largest))):
         return exact, exact
     single: Matrix = points.astype(np.float32)
     if problem.n <= FEW_ROWS_32:
@@ -195,7 +187,7 @@ def grams(problem: Problem) -> tuple[Gram, Gram]:
 
 def _is_moderate(size: float) -> bool:
     """Whether float32 holds numbers of this size, and the products of a few of them."""
-    return size > 0 and abs(np.log10(size)) < 9
+    return 1e-9 < size < 1e9
 
 
 def _combine(coef: Array, store: Array, slots: Indices) -> Array:

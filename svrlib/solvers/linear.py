@@ -24,16 +24,17 @@ from svrlib.kernels import Linear, dense
 from svrlib.problem import Problem
 from svrlib.solution import Solution
 from svrlib.solvers.coordinate import descend
+from svrlib.solvers.frame import report
 from svrlib.solvers.hard_tube import require_feasible_near
 from svrlib.solvers.newton import RoundedLoss
 
 # Data with more columns than this counts as wide.
 NARROW = 100
-MAX_STEPS, MAX_ROUNDS, MAX_STEPS_PER_ROUND = 2_000, 60, 200
+MAX_STEPS, MAX_ROUNDS = 2_000, 60
 # The solver gives up after this many rounds with a violation so small that it is only rounding.
 MAX_STALLS, RESOLUTION = 4, 1e-13
-# σ grows by the first factor after a round that was hard work, and otherwise by the second.
-GROWTH, EASY_GROWTH = 4.0, 10.0
+# σ grows by this factor after each round.
+GROWTH = 4.0
 # Rounds before the last need only a rough minimum.
 LOOSENESS = 0.1
 
@@ -78,7 +79,7 @@ def solve_linear(
     attempts: list[Solution] = []
     for kkt, promising in _approach(loss, kkt_tol, max_iter or MAX_STEPS):
         if verbose:
-            print(f"step {loss.steps:5d}: KKT violation about {kkt:.1e}", flush=True)
+            report(loss.steps, kkt, "by estimate")
         if promising:
             found = Solution.from_dual(problem, loss.dual(), w=loss.w.copy(), n_iter=loss.steps)
             if found.meets(tol):
@@ -102,16 +103,14 @@ def _approach(loss: RoundedLoss, wanted: float, max_steps: int) -> Iterator[tupl
 
     stalls = 0
     for rounds_left in reversed(range(MAX_ROUNDS)):
-        before = loss.steps
-        step_limit = min(max_steps, before + MAX_STEPS_PER_ROUND)
         loss.next_round()
-        loss.minimise(step_limit, LOOSENESS)
+        loss.minimise(max_steps, LOOSENESS)
         kkt = loss.violation()
         if promising := kkt <= max(wanted, floor):
-            loss.minimise(step_limit, 0.0)
+            loss.minimise(max_steps, 0.0)
         stalls += kkt <= floor
         last = not rounds_left or stalls == MAX_STALLS or loss.steps == max_steps
         yield kkt, promising or last
         if last:
             return
-        loss.sigma *= EASY_GROWTH if loss.steps - before <= 2 else GROWTH
+        loss.sigma *= GROWTH

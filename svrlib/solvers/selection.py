@@ -54,10 +54,11 @@ def survey(dual: Dual, active: Indices, margin: float) -> Survey:
     split = 0
     for v in active:
         split += v < n
-    top = bottom = first_top = first_bottom = 0.0
+    top = first_top = -np.inf
+    bottom = first_bottom = np.inf
     for kind in range(2):
-        if kind < groups:
-            top, bottom = -np.inf, np.inf
+        if kind and groups == 2:
+            first_top, first_bottom, top, bottom = top, bottom, -np.inf, np.inf
         shift = epsilon if kind else -epsilon
         for k in range(np.uint64(kind * split), np.uint64(m if kind else split)):
             v = np.uint64(active[k])
@@ -65,8 +66,8 @@ def survey(dual: Dual, active: Indices, margin: float) -> Survey:
             rise[k], fall[k] = upper[v] - a[v], a[v] - lower[v]
             top = max(top, g[k] - BARRIER[int(rise[k] > 0)])
             bottom = min(bottom, g[k] + BARRIER[int(fall[k] > 0)])
-        if kind + groups < 3:
-            first_top, first_bottom = top, bottom
+    if groups == 1:
+        first_top, first_bottom = top, bottom
     violation = max(top - bottom, first_top - first_bottom, 0.0)
 
     kept, needed = np.empty(m, np.intp), np.zeros(n, np.bool_)

@@ -64,7 +64,7 @@ def smo(
     real, count, groups = K.dtype.type, len(a), len(edges) - 1
     g, diagonal = np.empty(count, K.dtype), np.empty(count, K.dtype)
     no_rise, no_fall = np.empty(count, K.dtype), np.empty(count, K.dtype)
-    size = 1e-300
+    size = float(np.finfo(K.dtype).tiny)  # Its reciprocal must be finite, even if K is zero.
     for k in range(count):
         g[k], diagonal[k], size = gradient[k] / tol, K[k, k], max(size, abs(K[k, k]))
         no_rise[k], no_fall[k] = _barrier(upper[k] - a[k]), _barrier(a[k] - lower[k])
@@ -90,9 +90,8 @@ def smo(
         moves[i], moves[j] = moves[i] + step, moves[j] - step
         for m in (i, j):
             no_rise[m], no_fall[m] = _barrier(upper[m] - a[m]), _barrier(a[m] - lower[m])
-        scaled = real(step / tol)
-        level[group], steps, settled = g[i] - scaled * (K[i, i] - K[j, i]), steps + 1, 0
-        _advance(K, i, j, scaled, g, no_rise, level, edges, steepest)
+        level[group], steps, settled = g[i], steps + 1, 0
+        _advance(K, i, j, real(step / tol), g, no_rise, level, edges, steepest)
         if steps % max(count // BURST, BURST) == 0:
             growth = max(growth * _glide(state, moves, last_g), 1.0)
             if growth > FORGET:
@@ -157,15 +156,15 @@ def _glide(state: State, moves: Array, last_g: Array) -> float:
     for i in range(count):
         if (drift[i] != 0) & (no_rise[i] + no_fall[i] > 0) and not _pin(state, i, drift, fall):
             return taken
-    while True:
+    for _pass in range(count):  # Each pass puts one more variable on a bound.
         slope, curvature, soonest = 0.0, 0.0, 0
         for k in range(count):
             slope, curvature = slope + g[k] * drift[k], curvature + fall[k] * drift[k]
             above, below = upper[k] - a[k], a[k] - lower[k]
             haste = np.float64(abs(drift[k]) / ((above if drift[k] > 0 else below) + 1e-300))
             soonest = max(soonest, int(haste.view(np.int64)) & ~INDEX | k)
-        if slope <= 0:
-            return taken
+        if not slope > 0:
+            break
         i = soonest & INDEX
         end = upper[i] if drift[i] > 0 else lower[i]
         reach = (end - a[i]) / drift[i] if drift[i] else np.inf
@@ -176,11 +175,12 @@ def _glide(state: State, moves: Array, last_g: Array) -> float:
             moves[k] += step * drift[k]
         taken += step
         if step < reach:
-            return taken
+            break
         a[i] = end
         no_rise[i], no_fall[i] = _barrier(upper[i] - a[i]), _barrier(a[i] - lower[i])
         if not _pin(state, i, drift, fall):
-            return taken
+            break
+    return taken
 
 
 @compiled

@@ -12,9 +12,9 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
-from numba import njit
 
-from svrlib.inputs import Array, as_number, as_positive
+from svrlib.compiled import compiled, compiled_strictly
+from svrlib.inputs import Array, as_positive, as_whole
 from svrlib.problem import Problem
 from svrlib.solution import Solution
 from svrlib.solvers.frame import solve_centred, warn_unconverged
@@ -94,7 +94,7 @@ def solve_subgradient(
     if tol is not None:
         as_positive(tol, "tol")
     if max_iter is not None:
-        as_number(max_iter, "max_iter", "a whole number ≥ 1", lambda v: v >= 1 and v % 1 == 0)
+        as_whole(max_iter, "max_iter", least=1)
     _require_suitable(problem)
 
     def lengths(t: Array) -> Array:
@@ -181,7 +181,7 @@ def _descend(
     )
 
 
-@njit(cache=True, nogil=True)
+@compiled_strictly
 def _take_steps(
     K: Array,
     y: Array,
@@ -210,7 +210,7 @@ def _take_steps(
             masses[i] = masses[n + i] = weights[i]
         b, share = _median(kinks, masses)
         # The slope is 1, 0 or −1 when none, one or both of a point's kinks lie below b.
-        # The kinks must round exactly as they did above, so this function has no fastmath.
+        # The kinks must round exactly as they did above.
         for i in range(n):
             lower, upper = (y[i] - Kc[i]) - epsilon, (y[i] - Kc[i]) + epsilon
             passed = int(lower < b) + int(upper < b) + share * (int(lower == b) + int(upper == b))
@@ -236,7 +236,7 @@ def _take_steps(
     return rows_read
 
 
-@njit(cache=True, nogil=True, fastmath={"reassoc"})
+@compiled
 def _median(values: Array, masses: Array) -> tuple[float, float]:
     """Return a weighted median, and the share of the mass at it that belongs to the lower half.
 
@@ -264,7 +264,7 @@ def _median(values: Array, masses: Array) -> tuple[float, float]:
         count = kept
 
 
-@njit(cache=True, nogil=True)
+@compiled_strictly
 def _add_product(K: Array, vector: Array, total: Array) -> int:
     """Add K @ vector to total, reading only the rows that matter. Return how many those are."""
     rows_read = 0

@@ -16,6 +16,7 @@ from svrlib.inputs import Array, Indices
 from svrlib.problem import Problem
 from svrlib.solution import Solution, annotated
 from svrlib.solvers.face import newton
+from svrlib.solvers.frame import report
 from svrlib.solvers.gram import grams
 from svrlib.solvers.hard_tube import require_feasible_near
 from svrlib.solvers.selection import Dual, Survey, choose, survey
@@ -24,7 +25,7 @@ from svrlib.threads import occupied
 
 # A working set has at least SIZE places, and GROWTH places for each free variable.
 SIZE, GROWTH = 640, 1.3
-# A subproblem is solved until its violation is this share of the whole problem's.
+# A set that leaves out variables in play is solved until its violation is this share of theirs.
 PROGRESS = 0.15
 # SMO takes at most this many steps for each variable, and then Newton's method helps it.
 PATIENCE = 50
@@ -167,21 +168,20 @@ class Descent:
         n, dual = self.problem.n, self.dual
         # A step moves two variables, so while subproblems take few steps, a large set is wasted.
         size = int(max(SIZE, min(GROWTH * seen.free, 2 * self.most_steps, MAX_VARIABLES)))
-        chosen, g, progress = seen.active, seen.g, PROGRESS**2
+        chosen, g, tol = seen.active, seen.g, target
         if len(chosen) > size:
             places = choose(dual, seen, self.age, size)
-            chosen, g, progress = chosen[places], g[places], PROGRESS
+            chosen, g, tol = chosen[places], g[places], max(target, PROGRESS * seen.violation)
         a, lower, upper, rows = dual.a[chosen], dual.lower[chosen], dual.upper[chosen], chosen % n
         splits = [chosen.searchsorted(n)] * (dual.groups - 1)
         edges = np.array([0, *splits, len(chosen)])
-        tol = max(target, progress * seen.violation) if 2 * n > SIZE else target
-        limit = int(min(PATIENCE * len(chosen) + 200, MAX_STEPS, self.max_steps - self.steps))
+        limit = int(min(PATIENCE * len(chosen), MAX_STEPS, self.max_steps - self.steps))
         steps = smo(self.quick.among(rows), g, a, lower, upper, edges, tol, limit)
         self.most_steps = max(self.most_steps, steps)
         self.steps, self.effort = self.steps + steps, self.effort + steps + 1000
         if steps == limit and not self.exhausted:
             free = np.flatnonzero((lower < a) & (a < upper))
-            if 1 < len(free) <= MAX_NEWTON:
+            if 0 < len(free) <= MAX_NEWTON:
                 K, group = self.exact.among(rows[free]), chosen[free] // n * (dual.groups - 1)
                 a[free] = newton(K, g[free], a[free], lower[free], upper[free], group)
                 self.effort += 100 * len(free)
@@ -195,7 +195,7 @@ class Descent:
 
     def _report(self, violation: float, state: str) -> None:
         # With the best b, each residual is within half the violation of where it should be.
-        print(f"step {self.steps:,}: KKT violation {violation / 2:.1e} {state}", flush=True)
+        report(self.steps, violation / 2, state)
         self.reported = monotonic()
 
 

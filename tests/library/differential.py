@@ -115,7 +115,9 @@ def faults_of_fits(problem, solutions, short):
 
 
 def is_justified(error, problem, solutions):
-    """Whether an error is a fair answer, which it can be only for a hard tube."""
+    """Whether an error is a fair answer: to a K too large for float64, or to a hard tube."""
+    if "too large for float64" in str(error):
+        return kernel_matrix(problem).max() * problem.bounds.max() > 1e15 * problem.spread
     if not problem.is_hard:
         return False
     # The first tube is easy to reach, and the second needs all the digits that K has.

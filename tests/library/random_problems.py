@@ -1,5 +1,7 @@
 """Seeded random problems, awkward ones included."""
 
+from dataclasses import replace
+
 import numpy as np
 from scipy import sparse
 from scipy.optimize import linprog
@@ -58,10 +60,15 @@ def random_problem(seed):
 
 
 def varied_problem(seed):
-    """Return `random_problem(seed)`, at times with sparse X, a callable kernel or a hard tube."""
+    """Return `random_problem(seed)`, at times with sparse X, a callable kernel, a hard tube, or a
+    gamma that does not suit the scale of X."""
     problem, rng = random_problem(seed), np.random.default_rng([seed, 1])
     is_sparse, is_callable, is_hard = rng.random(3) < [0.25, 0.15, 0.25]
     is_precomputed = problem.kernel == Precomputed()
+    mismatch = 10.0 ** np.random.default_rng([seed, 2]).choice([-18, -12, -6, 6, *[0] * 16])
+    if hasattr(problem.kernel, "gamma") and not is_hard:
+        kernel = replace(problem.kernel, gamma=problem.kernel.gamma * mismatch)
+        problem = problem.with_(kernel=kernel)
     if is_sparse:
         X = sparse.coo_array(problem.X)
         if not is_precomputed:

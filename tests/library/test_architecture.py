@@ -24,3 +24,8 @@ def test_imports_run_one_way():
         module = path.relative_to(ROOT / "svrlib").parts[0].removesuffix(".py")
         imported = re.findall(r"from svrlib\.(\w+)", path.read_text(encoding="utf-8"))
         assert [name for name in imported if depth[name] > depth[module]] == [], path
+
+
+def test_only_one_module_says_how_loops_are_compiled():
+    sources = {path: path.read_text(encoding="utf-8") for path in (ROOT / "svrlib").rglob("*.py")}
+    assert [path.name for path, text in sources.items() if "njit" in text] == ["compiled.py"]

@@ -49,7 +49,7 @@ def test_the_model_sees_the_same_numbers_in_any_units(C, y_unit, k_unit):
     moved = problem.with_(X=K * k_unit, y=problem.y * y_unit, C=C * y_unit / k_unit)
     first = data_given(problem)[0]
     second = data_given(moved.with_(epsilon=0.5 * y_unit))[0]
-    for name, value in vars(first).items():
+    for name, value in first._asdict().items():
         assert value is None or np.allclose(getattr(second, name), value, atol=0)
 
 
@@ -58,6 +58,11 @@ def test_a_large_c_is_shared_between_the_bound_and_k(C, bound, diagonal):
     data = data_given(PAIR.with_(C=C))[0]
     assert np.allclose(data.C, bound)
     assert np.allclose(data.gram, diagonal * np.eye(2))
+
+
+def test_with_nu_the_model_has_a_budget_and_no_width():
+    data = data_given(PAIR.with_(nu=0.25, epsilon=0.5))[0]
+    assert (data.epsilon, data.budget) == (0, pytest.approx(0.25 * data.C.sum()))
 
 
 def test_retries_use_the_factor_with_a_larger_unit_or_more_regularisation():

@@ -7,6 +7,8 @@ from svrlib.kernels import RBF, Polynomial
 from svrlib.solvers import face
 from svrlib.solvers.face import newton
 
+pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
+
 
 def plain_newton(K, g, start, lower, upper, group, pins=np.inf):
     a, moving = start.copy(), np.ones(len(g), dtype=bool)
@@ -51,6 +53,19 @@ def test_a_singular_kernel_still_gains_and_keeps_each_group_sum(seed):
     assert g @ change - change @ K @ change / 2 > 1
     np.testing.assert_allclose(np.bincount(group, change), 0, atol=1e-12)
     assert np.sum((lower < a) & (a < upper)) <= np.linalg.matrix_rank(K) + 2
+
+
+@pytest.mark.parametrize("count, groups", [(1, 1), (2, 2)])
+def test_a_variable_that_is_alone_in_its_group_stays(count, groups):
+    K, g, a, *rest = example(0, groups, RBF(), count)
+    np.testing.assert_array_equal(newton(K, g, a, *rest), a)
+
+
+def test_a_vector_nearly_in_the_span_is_left_truly_orthogonal():
+    rng = np.random.default_rng(0)
+    basis = np.linalg.qr(rng.normal(size=(9, 9))).Q
+    rest = face._orthogonal(basis[:8].sum(axis=0) + 1e-12 * basis[8], basis[:8])
+    np.testing.assert_allclose(basis @ rest / 1e-12, np.eye(9)[8], rtol=1e-3, atol=1e-12)
 
 
 def test_a_limit_on_the_work_stops_it_after_a_few_bounds(monkeypatch):

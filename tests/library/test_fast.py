@@ -78,6 +78,13 @@ def test_targets_beyond_the_range_of_float32(scale):
     assert_meets(solve(Problem(X, y * scale, RBF(0.3), C=scale, epsilon=0.1 * scale)), 1e-3)
 
 
+@pytest.mark.parametrize("nu", [None, 0.5])
+@pytest.mark.parametrize("scale, C", [(1e-8, 1), (1e-8, 1e46), (1e7, 1e-44)])
+def test_kernel_values_beyond_the_range_of_float32(scale, C, nu):
+    X, y = surface()
+    assert_meets(solve(Problem(scale * X, y, Polynomial(3, coef0=0), C=C, nu=nu)), 1e-3)
+
+
 def test_an_ill_conditioned_kernel_at_a_large_price():
     assert_meets(solve(Problem(*surface(600, 1), RBF(1.0), C=1e4), tol=1e-8), 1e-8)
 
@@ -154,6 +161,11 @@ def test_a_large_hard_tube():
 def test_bad_settings_are_named(bad):
     with pytest.raises(ValueError, match=next(iter(bad))):
         solve(Problem(*surface(20), RBF()), **bad)
+
+
+def test_settings_must_be_named():
+    with pytest.raises(TypeError, match="positional"):
+        solve(Problem(*surface(9)), 1e-3)
 
 
 def test_only_verbose_prints(capsys):

@@ -1,7 +1,9 @@
 """What every solver's algorithm is given, and what becomes of its answer."""
 
+import io
 import linecache
 import warnings
+from contextlib import redirect_stdout
 from unittest.mock import Mock
 
 import numpy as np
@@ -12,7 +14,7 @@ from sklearn.exceptions import ConvergenceWarning
 from svrlib import Problem, Solution, certify, solve_subgradient
 from svrlib.certificate import Certificate
 from svrlib.kernels import RBF, Linear, Polynomial, Precomputed, Sigmoid
-from svrlib.solvers.frame import solve_centred, warn_unconverged
+from svrlib.solvers.frame import report, solve_centred, warn_unconverged
 
 X = np.array([[1.0, 5], [2, 3], [4, 4], [9, 0]])
 y = np.array([10.0, 13, 11, 18])
@@ -117,3 +119,18 @@ def test_a_shortfall_is_reported_at_the_callers_line():
     with pytest.warns(ConvergenceWarning) as caught:
         solve_subgradient(Problem([0, 1, 2, 4], [0, 3, 1, 5]), max_iter=1)
     assert caught[0].filename == __file__
+
+
+def test_progress_reaches_a_buffered_stream_at_once():
+    log = io.TextIOWrapper(io.BytesIO())
+    with redirect_stdout(log):
+        report(1200, 0.25, "so far")
+    assert log.buffer.getvalue().strip() == b"step 1,200: KKT violation 2.5e-01 so far"
+
+
+@pytest.mark.parametrize("heavy, refused", [(5, False), (6, True)])
+def test_weights_too_large_to_resolve_are_refused_only_if_most_rows_have_them(heavy, refused):
+    weights = np.where(np.arange(10) < heavy, 1e20, 1.0)
+    problem = Problem(np.arange(10), np.arange(10), RBF(), sample_weight=weights)
+    with pytest.raises(ValueError if refused else InterruptedError):
+        solve_centred(problem, Mock(side_effect=InterruptedError))

@@ -5,7 +5,7 @@ import pytest
 from scipy import sparse
 
 from svrlib import Problem, tiles
-from svrlib.kernels import RBF, Linear, Polynomial, Precomputed
+from svrlib.kernels import RBF, Custom, Linear, Polynomial, Precomputed
 from svrlib.solvers import gram
 from svrlib.solvers.gram import CachedGram, Held, HeldGram, KernelGram, TiledGram, grams
 
@@ -80,13 +80,18 @@ def test_the_least_recently_used_row_makes_way(cheap, monkeypatch):
     assert ask(cache, [0], [1], [2], [0], [3], [0, 2, 3], [1, 2], [2, 1]) == [0, 1, 2, 3, 1]
 
 
-@pytest.mark.parametrize("cheap", [False, True])
-def test_only_a_cheap_source_loses_stale_rows_while_there_is_room(cheap, monkeypatch):
-    cache = cache_of(50, cheap, monkeypatch)
-    ask(cache, *([row] for row in range(40)))
-    assert cache.slots.max() == (gram.STALE if cheap else 39)
-    assert ask(cache, [39, 38], [0]).count(0) == 1 + cheap
-    assert cache.source.whole.count(38) == 1
+def test_no_row_is_computed_twice_while_there_is_room(monkeypatch):
+    cache = cache_of(40, True, monkeypatch)
+    assert ask(cache, *([row] for row in range(40)), range(40)) == list(range(40))
+
+
+@pytest.mark.parametrize("columns, heights", [(2_000, [500, 100]), (100_000, [32, 32, 1])])
+def test_a_kernel_function_is_asked_for_a_million_values_or_32_rows(columns, heights):
+    asked, rows = [], np.arange(sum(heights))
+    kernel = Custom(lambda A, B: asked.append(len(A)) or A @ B.T)
+    out = np.empty((len(rows), columns))
+    KernelGram(kernel, np.ones((columns, 1))).fill(rows, np.arange(columns), out, rows)
+    assert asked == heights and out.min() == 1
 
 
 @pytest.mark.parametrize("cheap, count, bypassed", [(True, 45, 1), (True, 51, 0), (False, 2, 0)])
@@ -98,8 +103,9 @@ def test_only_small_blocks_of_a_cheap_source_bypass_the_cache(cheap, count, bypa
     assert (80 not in cache.source.whole) == bypassed
 
 
-@pytest.mark.parametrize("rows, symmetric", [(N // 10, False), (N // 2, True)])
-def test_a_product_with_many_rows_uses_symmetry(rows, symmetric, monkeypatch):
+@pytest.mark.parametrize("rows, symmetric", [(20, True), (21, False)])
+def test_a_product_uses_symmetry_while_its_memory_is_bounded(rows, symmetric, monkeypatch):
+    monkeypatch.setattr(gram, "MAX_MIRRORED", 20)
     calls = []
     monkeypatch.setattr(tiles, "expand_among", lambda _, Z, coef: calls.append(Z) or coef)
     tiled().combine(np.ones(rows), np.arange(rows), np.arange(N))
@@ -136,12 +142,16 @@ def test_the_route_depends_on_the_shape(n, d, expected):
 
 @pytest.mark.parametrize(
     "scale, gamma, single",
-    [(1e-12, 1, 0), (1e12, 1e-24, 0), (1e-3, 1e14, 0), (1e3, 1e-9, 1), (1e-3, 1, 1)],
+    [(1e-12, 1, 0), (1e12, 1e-24, 0), (1e-3, 1e14, 0), (1e3, 1e8, 0), (1e3, 1e-9, 1), (1e-3, 1, 1)],
 )
 def test_float32_is_used_only_for_numbers_that_it_can_hold(scale, gamma, single):
     assert ("32" in routes(scale * table(301, 2), RBF(gamma))) == single
     for size in (scale, 1 / scale):
         assert (Held(size * K).rounded.dtype == np.float32) == (1e-4 < size < 1e4)
+
+
+def test_a_tiny_gamma_needs_no_float64():
+    assert routes(table(301, 2), RBF(1e-12)) == "Tiled64 Held32"
 
 
 def test_matrices_and_functions():

@@ -98,3 +98,11 @@ def test_only_the_largest_multipliers_are_examined(monkeypatch):
     monkeypatch.setattr(hard_tube, "SUSPECTS", 3)
     with pytest.raises(InfeasibleTubeError, match=r"epsilon is at least 1\."):
         require_feasible_near(problem, beta)
+
+
+@pytest.mark.parametrize("rows, exact", [(400, True), (401, False)])
+def test_up_to_the_documented_400_rows_the_least_epsilon_is_exact(rows, exact):
+    problem = Problem(np.arange(rows), np.arange(rows) % 2, C=np.inf)
+    with pytest.raises(InfeasibleTubeError) as caught:
+        require_feasible_near(problem, np.ones(rows))
+    assert caught.value.exact == exact

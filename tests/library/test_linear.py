@@ -195,18 +195,6 @@ def rounds(monkeypatch):
     return seen
 
 
-def test_sigma_grows_faster_after_an_easy_round(monkeypatch, rounds):
-    efforts = iter([20, 1, 20, 1, 1])
-
-    def minimise(loss, step_limit, looseness):
-        loss.steps += next(efforts)
-
-    monkeypatch.setattr(linear.RoundedLoss, "minimise", minimise)
-    solve(Problem(*plane()), max_iter=43)
-    growth = np.divide(rounds[1:], rounds[:-1])
-    assert min(growth[1::2]) > 1.1 * max(growth[::2]) > 1.1
-
-
 def test_it_gives_up_when_only_rounding_is_left(monkeypatch, rounds):
     monkeypatch.setattr(linear.RoundedLoss, "violation", lambda loss: 0.0)
     monkeypatch.setattr(linear.Solution, "meets", lambda solution, tol: False)
@@ -214,11 +202,24 @@ def test_it_gives_up_when_only_rounding_is_left(monkeypatch, rounds):
     assert len(rounds) == linear.MAX_STALLS
 
 
-def test_the_rounds_can_run_out(monkeypatch):
+def test_the_rounds_can_run_out(monkeypatch, rounds):
     monkeypatch.setattr(linear, "MAX_ROUNDS", 2)
-    monkeypatch.setattr(linear, "MAX_STEPS_PER_ROUND", 1)
+    assert not solve(Problem(*plane())).converged
+    assert len(rounds) == 2 and rounds[1] > rounds[0]
+
+
+def test_without_max_iter_it_takes_the_documented_2000_steps_at_most(monkeypatch):
+    monkeypatch.setattr(
+        linear.RoundedLoss, "minimise", lambda s, most, _: setattr(s, "steps", most)
+    )
     solution = solve(Problem(*plane()))
-    assert (solution.n_iter, solution.converged) == (2, False)
+    assert (solution.n_iter, solution.converged) == (2_000, False)
+
+
+def test_many_columns_take_few_steps():
+    rng = np.random.default_rng(0)
+    X = rng.normal(size=(600, 10)) @ rng.normal(size=(10, 150)) + 3 * rng.normal(size=(600, 150))
+    assert certified(Problem(X, X[:, 0] + rng.standard_t(3, 600)), 1e-6).n_iter < 150
 
 
 def test_overflow_is_refused():
@@ -231,7 +232,7 @@ def test_verbose_reports_progress(capsys):
     solve(Problem(*plane()))
     assert not capsys.readouterr().out
     solve(Problem(*words(100, 500)), verbose=True)
-    assert capsys.readouterr().out.startswith("step     1: KKT")
+    assert capsys.readouterr().out.startswith("step 1: KKT")
 
 
 def test_suits_all_but_wide_dense_data():
@@ -239,7 +240,8 @@ def test_suits_all_but_wide_dense_data():
     assert suits(Problem(*plane()))
     assert suits(Problem(X, y))
     assert not suits(Problem(X.toarray(), y))
-    assert suits(Problem(X.toarray()[:, : linear.NARROW], y))
+    assert suits(Problem(X.toarray()[:, :100], y))  # the limit in docs/performance.md
+    assert not suits(Problem(X.toarray()[:, :101], y))
     assert not suits(Problem(*plane(), RBF()))
 
 

@@ -5,7 +5,7 @@ import pytest
 
 from svrlib.kernels import RBF, Polynomial
 from svrlib.solvers import smo as module
-from svrlib.solvers.smo import MAX_VARIABLES, State, smo
+from svrlib.solvers.smo import State, smo
 
 PRECISIONS = [np.float32, np.float64]
 
@@ -84,8 +84,15 @@ def test_identical_rows_step_straight_to_a_bound():
     assert list(a) == [1e9, -1e9]
 
 
-def test_the_last_variable_of_the_largest_problem_can_be_chosen():
-    count = MAX_VARIABLES
+@pytest.mark.parametrize("dtype", PRECISIONS)
+def test_a_kernel_of_zeros_sends_every_variable_to_a_bound(dtype):
+    g, a, bound = np.array([3.0, -1, 2, -4]), np.zeros(4), np.ones(4)
+    assert smo(np.zeros((4, 4), dtype), g, a, -bound, bound, np.array([0, 4]), 0.1, 20) < 20
+    assert list(a) == [1, -1, 1, -1]
+
+
+def test_the_last_of_the_documented_4096_variables_can_be_chosen():
+    count = 4096
     g, a, bound = np.zeros(count), np.zeros(count), np.ones(count)
     g[-2:] = -1, 1
     smo(np.eye(count, dtype=np.float32), g, a, -bound, bound, np.array([0, count]), 0.5, 1)
@@ -151,6 +158,14 @@ def test_a_glide_stops_when_no_variable_is_free(a, end):
     state = state_of(np.ones((2, 2)), g, np.array(a), -bound, bound, np.array([0, 2]))
     assert module._glide(state, np.array([0.25, -0.25]), state.g.copy()) == end
     assert list(state.a) == [1, -1]
+
+
+def test_a_group_that_is_held_at_its_bounds_does_not_stop_the_glide_of_another():
+    g, a, bound = np.array([0, 0, 0.5, -0.5]), np.array([1.0, -1, 0, 0]), np.ones(4)
+    state = state_of(np.eye(4), g, a, -bound, bound, np.array([0, 2, 4]))
+    moves = g / 2
+    assert module._glide(state, moves, (g + moves) / state.tol) == 2
+    assert list(a) == [1, -1, 0.5, -0.5]
 
 
 def test_glides_at_the_limit_of_precision_do_not_amplify_rounding():

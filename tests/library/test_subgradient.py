@@ -49,6 +49,17 @@ def test_the_median_splits_the_mass_in_half():
         assert lower == pytest.approx(masses.sum() / 2)
 
 
+def test_the_median_survives_masses_whose_sums_round():
+    # Half the mass ends at the third value, where rounding can carry the search past either end.
+    rng = np.random.default_rng(0)
+    for _ in range(300):
+        masses = np.tile(rng.uniform(0.1, 1, 3), 2)
+        order = rng.permutation(6)
+        median, share = metered_median(order.astype(float), masses[order])
+        assert 0 < share <= 1
+        assert median + share == pytest.approx(3)
+
+
 def test_a_product_reads_only_the_rows_that_it_needs():
     K, vector, total = np.eye(3) + 1, np.array([2.0, 0, 1]), np.ones(3)
     assert subgradient._add_product.py_func(K, vector, total) == 2
@@ -160,6 +171,12 @@ def test_refusals_name_the_cause(problem, settings, words):
 def test_settings_must_be_named():
     with pytest.raises(TypeError, match="positional"):
         solve_subgradient(SINE, "inverse")
+
+
+def test_a_history_cannot_be_altered():
+    history = solve_subgradient(SINE, tol=None, max_iter=1).history
+    with pytest.raises(AttributeError):
+        history.steps = None
 
 
 def test_history_brackets_the_optimum_and_ends_at_the_certificate():

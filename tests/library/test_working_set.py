@@ -126,6 +126,13 @@ def test_working_sets_grow_to_hold_the_free_variables(work):
     assert max(work["sizes"]) < 2 * len(solution.free)
 
 
+def test_working_sets_stay_small_while_their_subproblems_take_few_steps(work):
+    # K is nearly diagonal, so almost every variable is free, and one step settles two of them.
+    solution = solve(Problem(*surface(4000, 8), RBF(3.0), C=10))
+    assert len(solution.free) > 3000
+    assert max(work["sizes"]) == working_set.SIZE
+
+
 def test_a_small_problem_is_one_subproblem(work):
     solve(Problem(*surface(200), RBF(0.3)))
     assert work["sizes"] == [400] and work["confirmations"] == 1
@@ -133,7 +140,7 @@ def test_a_small_problem_is_one_subproblem(work):
 
 @pytest.mark.parametrize("nu", [None, 0.5])
 def test_newton_rescues_a_crawling_smo(nu, work, monkeypatch):
-    monkeypatch.setattr(working_set, "PATIENCE", 0)
+    monkeypatch.setattr(working_set, "PATIENCE", 1)
     problem = Problem(*surface(150, 2), RBF(0.5), C=1e4, nu=nu)
     solution = solve_kernel(problem, 1e-9, None, None, False)
     assert_meets(solution, 1e-9)
@@ -244,13 +251,19 @@ def test_an_indefinite_kernel_converges_to_a_kkt_point():
     assert not solve_kernel(problem, 1e-6, 3, None, False).converged
 
 
-def test_progress_shows_the_violation_about_once_a_second(capsys, monkeypatch):
-    ticks = iter(np.arange(0, 1e3, 0.3))
-    monkeypatch.setattr(working_set, "monotonic", lambda: next(ticks))
+def test_progress_comes_once_a_second(monkeypatch, work):
+    # Each subproblem takes 0.6 seconds, so every second one is reported.
+    times = []
+    monkeypatch.setattr(working_set, "monotonic", lambda: 0.6 * len(work["sizes"]))
+    monkeypatch.setattr(working_set, "report", lambda *_: times.append(len(work["sizes"])))
+    solve(Problem(*surface(), RBF(0.3), C=3), verbose=True)
+    assert times[:3] == [0, 2, 4]
+
+
+def test_progress_shows_the_violation(capsys):
     solution = solve(Problem(*surface(), RBF(0.3), C=3), verbose=True)
     lines = capsys.readouterr().out.splitlines()
     assert lines[0].startswith("step 0:") and "900 rows in play" in lines[0]
-    assert 3 <= len(lines) <= 2 + next(ticks)
     assert lines[0].split()[4] == f"{np.ptp(solution.problem.y) / 2 - 0.1:.1e}"
     shown = float(re.search(r"violation (\S+) confirmed", lines[-1])[1])
     assert solution.certificate.kkt / 2.1 < shown < 1.05 * solution.certificate.kkt
@@ -285,6 +298,13 @@ def test_a_warm_start_to_or_from_a_hard_tube(first, second):
 def test_an_exact_warm_start_takes_no_step():
     old = solve(Problem(RBF()(surface(80)[0]), surface(80)[1], Precomputed()), tol=1e-9)
     assert solve(old.problem, warm_start=old).n_iter == 0
+
+
+def test_2000_rows_are_still_finished_directly(monkeypatch):
+    stalled = Solution.from_dual(Problem(*surface(2000), RBF()), np.zeros(2000))
+    polished = Solution.from_dual(stalled.problem, np.tile([0.5, -0.5], 1000))
+    monkeypatch.setattr(fast, "polish", lambda *_: polished)
+    assert fast._rescue(stalled, 1e-3).dual is polished.dual
 
 
 def test_a_small_fit_that_stalls_is_finished_directly(monkeypatch):
