@@ -97,6 +97,8 @@ def mutate_file(project: Path, file: str, share: float, again: bool, jobs: int) 
     source = (project / "svrlib" / file).read_text(encoding="utf-8")
     every, seconds = mutants(source), COMPILING_SECONDS if "@compiled" in source else SECONDS
     chosen = {name: code for name, code in every if random.Random(name).random() < share}
+    if not chosen:
+        return []
     killers = {name: known[name] for name in chosen if again and known.get(name)}
     if failure := first_failure(project, file, Counter(), COMPILING_SECONDS):
         sys.exit(f"Before any mutation, this fails: {failure}")
