@@ -103,15 +103,18 @@ def feasible_dual(problem: Problem, dual: Array) -> Array:
     beta = np.clip(dual, -problem.bounds, problem.bounds)
     alpha, alpha_star = np.maximum(beta, 0), np.maximum(-beta, 0)
     total = min(alpha.sum(), alpha_star.sum(), problem.budget / 2)
-    return _trim(alpha, total, problem.sample_weight) - _trim(
-        alpha_star, total, problem.sample_weight
-    )
+    return _trim(alpha, total, problem) - _trim(alpha_star, total, problem)
 
 
-def _trim(multipliers: Array, total: float, weights: Array) -> Array:
-    """Lower the multipliers until they sum to ``total``, those furthest from the bound first."""
+def _trim(multipliers: Array, total: float, problem: Problem) -> Array:
+    """Lower the multipliers until they sum to ``total``, those furthest from the bound first.
+
+    Of those at the bound the heaviest goes first, because rounding could wipe out a light one.
+    """
     rows = np.flatnonzero(multipliers)
-    rows = rows[np.argsort(multipliers[rows] / weights[rows], kind="stable")]
+    weights = problem.sample_weight[rows]
+    heights = np.minimum(multipliers[rows] / weights, problem.C * (1 - BOUND_ROUNDING))
+    rows = rows[np.lexsort((-weights, heights))]
     trimmed = multipliers.copy()
     excess = multipliers.sum() - total
     trimmed[rows] = np.clip(np.cumsum(multipliers[rows]) - excess, 0, multipliers[rows])

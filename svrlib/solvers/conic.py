@@ -131,5 +131,5 @@ def _likely_multiplier(problem: Problem, features: Array) -> float:
     unbounded = problem.spread / (float(np.sum(features**2)) / problem.n or 1.0)
     if problem.is_hard:
         return unbounded
-    bounded = float(np.median(problem.bounds))
+    bounded = float(problem.bounds.mean())
     return min(bounded, np.sqrt(bounded * unbounded))

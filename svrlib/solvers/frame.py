@@ -33,6 +33,8 @@ def solve_centred(problem: Problem, algorithm: Callable[[Problem], Solution]) ->
         return Solution.from_dual(problem, np.zeros(problem.n), intercept=y.min() + half_range)
 
     inner = problem if len(y) == problem.n else problem.subset(problem.active)
+    if problem.is_hard:  # A weight is a factor on C, so it has no effect.
+        inner = inner.with_(sample_weight=None)
     y_centre = float(np.median(y))
     inner, x_centre = inner.with_(y=y - y_centre), np.zeros(inner.X.shape[1])
     if not isinstance(problem.kernel, Linear):

@@ -112,10 +112,9 @@ class Descent:
     def confirm(self, target: float) -> float:
         """Bring every residual up to date in float64, and return the worst violation."""
         n, dual = self.problem.n, self.dual
-        sizes = np.abs(dual.a)
+        sizes, ends = np.abs(dual.a), dual.lower + dual.upper
         # Rounding must not make a support vector, or free one that is at its bound.
-        dual.a[sizes < 1e-12 * sizes.max()] = 0.0
-        ends = dual.lower + dual.upper
+        dual.a[sizes < 1e-12 * np.minimum(sizes.max(), np.abs(ends))] = 0.0
         np.copyto(dual.a, ends, where=sizes > (1 - 1e-12) * np.abs(ends))
         beta = dual.a[:n] + dual.a[n:]
         self.rounding = 1e-15 * (self.problem.spread + self.largest * np.sqrt(np.sum(beta**2)))
@@ -207,7 +206,9 @@ def _starting_point(problem: Problem, start: Start | None) -> Dual:
     if problem.nu is None:
         return Dual(a, lower, upper, problem.y.copy(), problem.epsilon, 1)
     # What β leaves of the budget goes to α and α* alike, where it cancels.
-    room, unspent = C - np.abs(beta), problem.budget - np.abs(beta).sum()
-    overlap = np.clip(unspent / 2 - (np.cumsum(room) - room), 0, room)
+    # It is counted in units of C, in which a long sum of unweighted rows is exact.
+    room = (C - np.abs(beta)) / problem.C
+    unspent = (problem.budget - np.abs(beta).sum()) / problem.C
+    overlap = problem.C * np.clip(unspent / 2 - (np.cumsum(room) - room), 0, room)
     a = np.clip(a + np.concatenate([overlap, -overlap]), lower, upper)
     return Dual(a, lower, upper, problem.y.copy(), 0.0, 2)

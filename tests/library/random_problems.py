@@ -60,8 +60,10 @@ def random_problem(seed):
 
 
 def varied_problem(seed):
-    """Return `random_problem(seed)`, at times with sparse X, a callable kernel, a hard tube, or a
-    gamma that does not suit the scale of X."""
+    """Return `random_problem(seed)`, changed at times in any of five ways.
+
+    They are an unsuitable gamma, weights that decay, sparse X, a callable kernel and a hard tube.
+    """
     problem, rng = random_problem(seed), np.random.default_rng([seed, 1])
     is_sparse, is_callable, is_hard = rng.random(3) < [0.25, 0.15, 0.25]
     is_precomputed = problem.kernel == Precomputed()
@@ -69,6 +71,8 @@ def varied_problem(seed):
     if hasattr(problem.kernel, "gamma") and not is_hard:
         kernel = replace(problem.kernel, gamma=problem.kernel.gamma * mismatch)
         problem = problem.with_(kernel=kernel)
+    if np.random.default_rng([seed, 3]).random() < 0.1:
+        problem = problem.with_(sample_weight=np.geomspace(1, 1e-10 ** (1 + seed % 5), problem.n))
     if is_sparse:
         X = sparse.coo_array(problem.X)
         if not is_precomputed:

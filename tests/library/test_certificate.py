@@ -158,3 +158,10 @@ def test_a_hard_tube_far_from_zero_is_certified():
 def test_a_tolerance_is_met_by_the_gap_and_the_violation_together(gap, kkt, met):
     solution = Solution.from_dual(Problem([0, 1], [0, 4]), [0, 0])
     assert annotated(solution, certificate=Certificate(1, 1, gap, kkt)).meets(0.1) == met
+
+
+def test_rounding_is_not_taken_from_a_light_multiplier_at_its_bound():
+    weights = np.array([1e-20, 1, 2])
+    problem = Problem([0, 1, 2], [0, 1, 2], C=3, sample_weight=weights)
+    beta = feasible_dual(problem, np.array([3e-20, 3, -3 + 1e-15]))
+    assert beta[0] / weights[0] == pytest.approx(3)

@@ -1,8 +1,10 @@
+import warnings
 from dataclasses import replace
 
 import numpy as np
 import pytest
 from scipy import sparse
+from sklearn.exceptions import ConvergenceWarning
 
 from svrlib import InfeasibleTubeError, Problem, certify, solve_dual
 from svrlib.kernels import Custom
@@ -14,10 +16,15 @@ from tests.library.random_problems import kernel_matrix, narrowest_tube, varied_
 def test_every_solver_agrees_with_its_certificate_and_with_the_others(seed):
     faults, warned = differential.audit(seed)
     assert faults == []
-    assert set(warned) <= {"solve_subgradient", "solve, tol=1e-9"}
-    if "solve, tol=1e-9" in warned:
+    short, problem = set(warned) - {"solve_subgradient"}, varied_problem(seed)
+    if short and 0 < problem.sample_weight.min() < 1e-9:
+        # Light rows can set an objective so small that a heavy row's last digit outweighs tol.
+        with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
+            found = differential.truth(problem, solve_dual(problem), kernel_matrix(problem))
+        assert all(found.rounding > differential.SOLVERS[name][1] * found.value for name in short)
+    elif short:
+        assert short == {"solve, tol=1e-9"}
         # That is right only where rounding in the sum Kβ comes within reach of the tolerance.
-        problem = varied_problem(seed)
         fit = solve_dual(problem)
         rounding = np.finfo(float).eps * (abs(kernel_matrix(problem)) @ abs(fit.dual)).max()
         # The gap of a hard tube charges Σ|βᵢ| for each unit by which rounding widens it.
@@ -29,6 +36,7 @@ def test_the_sample_has_every_kind_of_problem():
     problems = [varied_problem(seed) for seed in range(120)]
     assert any(sparse.issparse(p.X) and p.X.shape[1] > 100 for p in problems)
     assert any(isinstance(p.kernel, Custom) for p in problems)
+    assert any(0 < p.sample_weight.min() < 1e-9 for p in problems)
     hard = [p for p in problems if p.is_hard]
     assert {p.epsilon < narrowest_tube(p, 1e-15) for p in hard} == {True, False}
 

@@ -134,3 +134,12 @@ def test_weights_too_large_to_resolve_are_refused_only_if_most_rows_have_them(he
     problem = Problem(np.arange(10), np.arange(10), RBF(), sample_weight=weights)
     with pytest.raises(ValueError if refused else InterruptedError):
         solve_centred(problem, Mock(side_effect=InterruptedError))
+
+
+def test_the_algorithm_sees_a_hard_tube_without_its_weights():
+    algorithm = Mock(side_effect=InterruptedError)
+    with pytest.raises(InterruptedError):
+        solve_centred(
+            Problem([0, 1, 2], [0, 1, 2], C=np.inf, sample_weight=[9, 0, 1e-30]), algorithm
+        )
+    assert list(algorithm.call_args.args[0].sample_weight) == [1, 1]

@@ -35,6 +35,17 @@ def test_one_column_on_another_scale(solver, factor):
     assert certify(problem, solver(problem)).gap <= 1e-7
 
 
+@exact
+@both_shapes
+@pytest.mark.parametrize("nu", [None, 0.5])
+def test_weights_that_decay_to_next_to_nothing(solver, problem, nu):
+    weights = np.exp(-np.arange(problem.n) / 2)
+    decayed = problem.with_(sample_weight=weights, nu=nu)
+    found, recent = solver(decayed), solver(decayed.subset(np.arange(50)))
+    assert found.converged
+    assert_same(solver, found.fitted, recent.predict(problem.X))
+
+
 @every
 def test_features_far_from_the_origin(solver):
     moved = solver(PLANE.with_(X=PLANE.X + 1e4))

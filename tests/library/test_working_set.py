@@ -54,6 +54,11 @@ def test_a_start_is_made_feasible_and_keeps_its_beta(nu):
     assert dual.epsilon == (0.1 if nu is None else 0)
 
 
+def test_a_budget_of_whole_rows_leaves_no_multiplier_free():
+    descent = descent_of(Problem(*surface(3000), RBF(), C=0.1, nu=0.5))
+    assert set(descent.dual.a) == {-0.1, 0, 0.1}
+
+
 def test_the_estimated_objective_is_the_dual_objective():
     problem = Problem(*surface(30), RBF())
     beta = np.tile([0.5, -0.5, 0], 10)
@@ -69,6 +74,13 @@ def test_confirming_removes_only_rounding_from_the_multipliers(C):
     descent.dual.a[:] = C * np.array([1e-14, 1e-10, 1 - 1e-14, 0, 0, 0, 0, -1 + 1e-10])
     descent.confirm(1e-3)
     assert list(descent.beta) == [0, C * 1e-10, C, C * (-1 + 1e-10)]
+
+
+def test_confirming_keeps_the_multipliers_of_very_light_rows():
+    descent = descent_of(Problem(*surface(3), RBF(), sample_weight=[1, 1e-20, 1e-20]))
+    descent.dual.a[:] = 0, 1e-20, 1e-34, -0.5, 0, 0
+    descent.confirm(1e-3)
+    assert list(descent.beta) == [-0.5, 1e-20, 0]
 
 
 @pytest.mark.parametrize("target, rows", [(1e-3, 2), (1e-13, 30)])
