@@ -163,5 +163,20 @@ def test_a_tolerance_is_met_by_the_gap_and_the_violation_together(gap, kkt, met)
 def test_rounding_is_not_taken_from_a_light_multiplier_at_its_bound():
     weights = np.array([1e-20, 1, 2])
     problem = Problem([0, 1, 2], [0, 1, 2], C=3, sample_weight=weights)
-    beta = feasible_dual(problem, np.array([3e-20, 3, -3 + 1e-15]))
+    beta = feasible_dual(problem, np.array([2.999999999999e-20, 3, -3 + 1e-15]))
     assert beta[0] / weights[0] == pytest.approx(3)
+
+
+def test_an_excess_is_taken_from_a_free_multiplier_before_a_heavier_one_at_its_bound():
+    problem = Problem([0, 1, 2], [0, 1, 2], C=3, sample_weight=[2, 1, 3])
+    assert list(feasible_dual(problem, np.array([6, 2.5, -8]))) == [6, 2, -8]
+
+
+def test_a_point_with_room_to_spare_has_no_negative_violation():
+    problem = Problem([0, 1], [0, 1], RBF(), epsilon=5)
+    assert Solution.from_dual(problem, [0, 0]).certificate == Certificate(0, 0, 0, 0)
+
+
+def test_a_certificate_cannot_be_altered():
+    with pytest.raises(AttributeError):
+        Certificate(2, 1, 0.5, 0).gap = 0

@@ -170,3 +170,8 @@ def test_numbered_columns_are_not_names():
     solution = solve_dual(Problem(pd.DataFrame(X), y))
     renumbered = pd.DataFrame(X, columns=[5, 6])
     assert np.array_equal(solution.predict(renumbered), solution.predict(X))
+
+
+def test_column_names_come_only_from_the_data():
+    with pytest.raises(TypeError, match="columns"):
+        Problem([0, 1], [0, 1], columns=("a",))

@@ -160,6 +160,13 @@ def test_a_glide_stops_when_no_variable_is_free(a, end):
     assert list(state.a) == [1, -1]
 
 
+def test_a_drift_that_no_free_variable_can_take_over_ends_the_glide():
+    g, a, bound = np.array([-1.0, 1]), np.array([1.0, -1]), np.ones(2)
+    state = state_of(np.eye(2), g, a, -bound, bound, np.array([0, 2]))
+    assert module._glide(state, g / 4, 1.25 * state.g) == 0
+    assert list(a) == [1, -1]
+
+
 def test_a_group_that_is_held_at_its_bounds_does_not_stop_the_glide_of_another():
     g, a, bound = np.array([0, 0, 0.5, -0.5]), np.array([1.0, -1, 0, 0]), np.ones(4)
     state = state_of(np.eye(4), g, a, -bound, bound, np.array([0, 2, 4]))

@@ -211,6 +211,12 @@ def test_a_round_ends_when_nothing_moves(work, monkeypatch):
     assert descent.steps == 700 and 700 < descent.effort < 2_000
 
 
+def test_newton_is_not_called_when_smo_runs_out_with_nothing_free(work, monkeypatch):
+    monkeypatch.setattr(working_set, "smo", lambda *arguments: arguments[-1])
+    descent_of(Problem(*surface(50), RBF())).round(1e-3, 1e-3, 1.0)
+    assert work["newton"] == 0
+
+
 def test_the_confirmed_violation_is_the_width_that_the_tube_lacks():
     problem = Problem(*surface(50), RBF(), epsilon=0.25)
     assert descent_of(problem).confirm(1e-3) == pytest.approx(np.ptp(problem.y) - 0.5)
