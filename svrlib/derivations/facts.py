@@ -8,7 +8,7 @@ import math
 import operator
 from collections.abc import Callable
 from fractions import Fraction
-from functools import cache, reduce
+from functools import lru_cache, reduce
 from typing import Any
 
 import sympy
@@ -16,6 +16,8 @@ import sympy
 from .errors import DerivationError
 
 TRANSCENDENTAL = ("exp", "log", "sin", "cos", "tanh")
+# A notebook may verify claims without end, so the caches of what is proved and sampled are bounded.
+remembered = lru_cache(maxsize=5_000)
 TOLERANCE = 1e-9  # Only where a root, an exponential or data has brought in floating point.
 
 
@@ -157,7 +159,7 @@ def _fact(kind: Any, parts: list[Evaluator], tolerance: float, is_precise: bool)
     return compare
 
 
-@cache
+@remembered
 def evaluator(
     node: Any, number: Callable[[Any], Any] = Fraction, tolerance: float = TOLERANCE
 ) -> Evaluator:

@@ -6,7 +6,6 @@ is tested in exact arithmetic at points that satisfy the remaining hypotheses.
 """
 
 from collections.abc import Iterable, Iterator
-from functools import cache
 from itertools import combinations_with_replacement
 from typing import Any, NamedTuple
 
@@ -29,6 +28,7 @@ from .facts import (
     Unequal,
     evaluator,
     precise,
+    remembered,
     value_at,
 )
 from .notation import NON_NEGATIVE, POSITIVE
@@ -119,14 +119,14 @@ def _substitute(
         yield from eliminate((AllOf(Equal(slope, ZERO), Equal(value, ZERO)), *facts), allowed)
 
 
-@cache
+@remembered
 def _branches(hypotheses: tuple[Fact, ...]) -> list[tuple[Substitution, list[Region]]]:
     """Return the solutions of the equations at which the other hypotheses can be met."""
     branches = [(solved, regions(conditions)) for solved, conditions in eliminate(hypotheses)]
     return [branch for branch in branches if not any(region.is_empty for region in branch[1])]
 
 
-@cache
+@remembered
 def _margin(fact: Fact) -> Any:
     return sympy.expand(fact.args[1] - fact.args[0])
 

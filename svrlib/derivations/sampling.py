@@ -4,13 +4,12 @@ import random
 import zlib
 from collections.abc import Callable, Sequence
 from fractions import Fraction
-from functools import cache
 from typing import Any
 
 import sympy
 from sympy.core.function import AppliedUndef
 
-from .facts import Evaluator, Fact, Undefined, evaluator
+from .facts import Evaluator, Fact, Undefined, evaluator, remembered
 
 REPAIRS = 150
 # Most points lie on a coarse grid, so that they often fall exactly on a kink or a boundary.
@@ -23,7 +22,7 @@ WIDE = [
 GRIDS = [FINE, COARSE, COARSE, None, FINE, WIDE, COARSE, COARSE]
 
 
-@cache
+@remembered
 def _beside_constants(facts: tuple[Fact, ...]) -> list[Fraction]:
     sizes = {abs(Fraction(k.p, k.q)) for k in sympy.Tuple(*facts).atoms(sympy.Rational)}
     near = [size + Fraction(k, 2) for size in sorted(sizes - {*COARSE}) for k in (-1, 0, 1)]
@@ -52,7 +51,7 @@ def holds(fact: Evaluator, point: Point) -> bool:
         return False
 
 
-@cache
+@remembered
 def names_of(fact: Fact) -> frozenset[str]:
     """Return the names of the symbols and the unknown functions."""
     return frozenset(atom.name for atom in fact.free_symbols | fact.atoms(AppliedUndef))
@@ -94,12 +93,12 @@ class Region:
         return None
 
 
-@cache
+@remembered
 def _exact(value: float) -> Fraction:
     return Fraction(value).limit_denominator()
 
 
-_region = cache(Region)
+_region = remembered(Region)
 
 
 def regions(conditions: Sequence[Fact]) -> list[Region]:
