@@ -171,6 +171,11 @@ class Problem:
         return float(np.std(y - y[0])) or 1.0
 
     @cached_property
+    def kernel_size(self) -> float:
+        """The largest ``|K(xᵢ, xᵢ)|``, which bounds every entry of a semidefinite K."""
+        return np.abs(self.kernel.diagonal(self.X)).max()
+
+    @cached_property
     def _convexity(self) -> list[bool]:
         """Holds the verdict once there is one. Problems with the same kernel matrix share it."""
         return []

@@ -82,7 +82,7 @@ def warn_unconverged(solver: str, certificate: Certificate, advice: str) -> None
 def _require_resolvable(problem: Problem) -> None:
     """Refuse kernel values so large that rounding in the sum Kβ would exceed the spread of y."""
     with np.errstate(over="ignore", invalid="ignore"):
-        largest = np.abs(problem.kernel.diagonal(problem.X)).max()
+        largest = problem.kernel_size
         coarse = largest * np.finfo(float).eps * problem.bounds > problem.spread
     if not np.isfinite(largest) or (not problem.is_hard and 2 * coarse.sum() > problem.n):
         raise ValueError(

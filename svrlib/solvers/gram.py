@@ -175,8 +175,8 @@ def grams(problem: Problem) -> tuple[Gram, Gram]:
     if X.shape[1] > WIDE and 8 * problem.n**2 < 4 * CACHE_BYTES:
         return (CachedGram(exact, cheap=False),) * 2
     points = X if formula.term == PRODUCT else X - X.mean(axis=0)
-    size, largest = np.abs(points).max(), np.abs(kernel.diagonal(X)).max()
-    if not all(map(_is_moderate, (size, 1 + formula.gamma * size, largest))):
+    size = np.abs(points).max()
+    if not all(map(_is_moderate, (size, 1 + formula.gamma * size, problem.kernel_size))):
         return exact, exact
     single: Matrix = points.astype(np.float32)
     if problem.n <= FEW_ROWS_32:

@@ -98,8 +98,7 @@ class Descent:
         if start is not None and start.fit is not None:
             self.beta, self.fit = start.beta, start.fit
         self.exact, self.quick = grams(problem)
-        self.largest = np.abs(problem.kernel.diagonal(problem.X)).max()
-        if not self.largest * problem.bounds.max() < 1e6 * problem.spread:
+        if not problem.kernel_size * problem.bounds.max() < 1e6 * problem.spread:
             self.quick = self.exact
         self.max_steps, self.max_effort = max_iter or np.inf, 10**7 + 2000 * problem.n
         self.violation, self.rows = float(np.ptp(problem.y)), np.arange(0)
@@ -117,7 +116,8 @@ class Descent:
         dual.a[sizes < 1e-12 * np.minimum(sizes.max(), np.abs(ends))] = 0.0
         np.copyto(dual.a, ends, where=sizes > (1 - 1e-12) * np.abs(ends))
         beta = dual.a[:n] + dual.a[n:]
-        self.rounding = 1e-15 * (self.problem.spread + self.largest * np.sqrt(np.sum(beta**2)))
+        terms = self.problem.kernel_size * np.sqrt(np.sum(beta**2))
+        self.rounding = 1e-15 * (self.problem.spread + terms)
         change = beta - self.beta
         if target < 1e3 * self.rounding or np.count_nonzero(change) >= np.count_nonzero(beta):
             change, self.fit = beta, np.zeros(n)
