@@ -240,7 +240,7 @@ def test_suits_all_but_wide_dense_data():
     assert suits(Problem(*plane()))
     assert suits(Problem(X, y))
     assert not suits(Problem(X.toarray(), y))
-    assert suits(Problem(X.toarray()[:, :100], y))  # the limit in docs/performance.md
+    assert suits(Problem(X.toarray()[:, :100], y))  # the limit in docs/estimators.md
     assert not suits(Problem(X.toarray()[:, :101], y))
     assert not suits(Problem(*plane(), RBF()))
 
